@@ -1,0 +1,58 @@
+package kube
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/bundlevet/bundlevet/pkg/finding"
+)
+
+// internalPaths undoes the places where validation names a field of the internal type, not of the manifest.
+var internalPaths = strings.NewReplacer(
+	"template.labels", "template.metadata.labels",
+	"template.annotations", "template.metadata.annotations",
+	"securityContext.hostNetwork", "hostNetwork",
+	"securityContext.hostPID", "hostPID",
+	"securityContext.hostIPC", "hostIPC",
+	"securityContext.shareProcessNamespace", "shareProcessNamespace",
+	"spec.clusterIPs[0]", "spec.clusterIP",
+)
+
+// FieldOf returns the manifest field that an error is about.
+func FieldOf(err *field.Error) finding.Path {
+	if err.Field == "<nil>" {
+		return ""
+	}
+	return finding.Path(internalPaths.Replace(strings.TrimPrefix(err.Field, ".")))
+}
+
+// Describe words an error as the API server does, less the field, regular expressions and long values.
+func Describe(err *field.Error) string {
+	const maxValue = 120
+	short := *err
+	short.Detail, _, _ = strings.Cut(err.Detail, " (e.g. '")
+	short.Detail, _, _ = strings.Cut(short.Detail, " (regex used")
+	if _, rest, found := strings.Cut(short.Detail, " in body "); found {
+		short.Detail = rest
+	}
+	value := reflect.Indirect(reflect.ValueOf(err.BadValue))
+	if !value.IsValid() {
+		short.BadValue = field.OmitValueType{}
+	} else if encoded, _ := json.Marshal(err.BadValue); len(encoded) > maxValue {
+		short.BadValue = field.OmitValueType{}
+		if value.Kind() == reflect.String {
+			short.BadValue = fmt.Sprintf("%.*s...", maxValue, value)
+		}
+	}
+	return short.ErrorBody()
+}
+
+// BadText returns the offending value if it is a string.
+func BadText(err *field.Error) (string, bool) {
+	value := reflect.ValueOf(err.BadValue)
+	return value.String(), value.Kind() == reflect.String
+}
