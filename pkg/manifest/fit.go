@@ -277,7 +277,7 @@ func (r *Resource) Explain(m Mismatch) string {
 		}
 		return fmt.Sprintf("unknown field %q", m.Field.Last())
 	case WrongCase:
-		return fmt.Sprintf("field %q is spelt %q", name, m.Want)
+		return fmt.Sprintf("field %q should be spelt %q", name, m.Want)
 	case NullItem:
 		return "this list item is null"
 	default:

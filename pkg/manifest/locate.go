@@ -145,7 +145,7 @@ func (l *layout) embeddedOffset(scalar *yaml.Node, way *trail) (int, bool) {
 		inner = newLayout([]byte(scalar.Value), true)
 		l.embedded[scalar] = inner
 	}
-	if inner.root == nil {
+	if inner.root == nil || inner.root.Kind == yaml.ScalarNode {
 		return 0, false
 	}
 	within := inner.follow(way.missing)

@@ -23,7 +23,8 @@ const DefaultWebhookPort = 443
 // WebhookPorts returns the port of a webhook's Service, and the pod's port that it forwards to.
 func WebhookPorts(webhook *v1alpha1.WebhookDescription) (port int32, target intstr.IntOrString) {
 	port = cmp.Or(webhook.ContainerPort, DefaultWebhookPort)
-	if webhook.TargetPort != nil {
+	// The API server reads a targetPort of 0 or "" as none.
+	if webhook.TargetPort != nil && (webhook.TargetPort.IntVal != 0 || webhook.TargetPort.StrVal != "") {
 		return port, *webhook.TargetPort
 	}
 	return port, intstr.FromInt32(port)

@@ -68,7 +68,7 @@ func (o *Opener) client() *registryClient {
 // digest names, and unpack reads the image itself.
 func (o *Opener) pull(ctx context.Context, reference string, restore func(digest string) bool, unpack func(image containerv1.Image, digest string) error) error {
 	parsed, err := name.ParseReference(trimScheme(reference))
-	if err != nil {
+	if err != nil && !o.Offline {
 		return fmt.Errorf("%s is not an image reference", reference)
 	}
 	if pinned, isPinned := parsed.(name.Digest); isPinned && restore(pinned.DigestStr()) {

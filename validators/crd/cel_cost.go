@@ -84,6 +84,6 @@ func adviseBounds(found *finding.Finding, definition *crd.CRD, expense crd.Expen
 		found.Helpf("Lower maxItems, maxProperties or maxLength on what the rule reads or lies within, or simplify the rule.")
 		return
 	}
-	found.Message += "; it lacks " + words.List(bounds)
-	found.Helpf("Set %s.", words.List(bounds))
+	found.Message += "; it needs " + words.List(bounds)
+	found.Helpf("Add those bounds, as low as your users can live with (+kubebuilder:validation:MaxItems and the like).")
 }
