@@ -14,6 +14,7 @@ import (
 	"github.com/bundlevet/bundlevet/pkg/engine"
 	"github.com/bundlevet/bundlevet/pkg/finding"
 	"github.com/bundlevet/bundlevet/pkg/olm"
+	"github.com/bundlevet/bundlevet/pkg/parallel"
 	"github.com/bundlevet/bundlevet/pkg/source"
 )
 
@@ -40,6 +41,7 @@ type item struct {
 	unpacked  *catalog.Unpacked
 	notPulled error
 	footprint *olm.Footprint
+	places    parallel.Memo[finding.Location, place]
 }
 
 // path returns what the bundle's file names are shown relative to.
@@ -112,6 +114,9 @@ func (it *item) spare() {
 }
 
 func (it *item) forget() {
+	if it.parsed != nil {
+		engine.Release(it.parsed)
+	}
 	it.run.retained.Add(-int64(it.retained))
 	it.contents, it.parsed, it.retained = nil, nil, 0
 }
@@ -185,21 +190,34 @@ func (it *item) header() catalog.Header {
 
 // locate fills in a location in the bundle, parsing only the file concerned if the rest is gone.
 func (it *item) locate(at *finding.Location) (stableField string) {
+	// Under a skip range, every later version asks for the same few places.
+	found := it.places.Get(*at, func() place { return it.find(*at) })
+	*at = found.Location
+	return found.stableField
+}
+
+type place struct {
+	finding.Location
+	stableField string
+}
+
+func (it *item) find(at finding.Location) place {
+	found := place{Location: at}
 	it.mutex.Lock()
 	b := it.parsed
 	if b == nil {
 		// Without the file, the location keeps its name and field.
 		if contents, err := it.bytes(); err == nil {
 			b = contents.Only(at.File).Parse(bundle.ParseOptions{Pool: it.run.pool})
+			defer engine.Release(b)
 		}
 	}
 	it.mutex.Unlock()
 	if b != nil {
-		stableField = engine.Locate(b, at)
-		engine.Release(b, *at)
+		found.stableField = engine.Locate(b, &found.Location)
 	}
 	if it.unpacked != nil {
-		it.unpacked.Relocate(at)
+		it.unpacked.Relocate(&found.Location)
 	}
-	return stableField
+	return found
 }

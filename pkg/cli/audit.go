@@ -3,6 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/bundlevet/bundlevet/pkg/heap"
+
 	"github.com/bundlevet/bundlevet/pkg/audit"
 	"github.com/bundlevet/bundlevet/pkg/bundlevet"
 )
@@ -21,6 +23,7 @@ func (p *program) auditCommand() *cobra.Command {
   bundlevet audit ./operators --changed-since origin/main`,
 		Args: arguments(cobra.ExactArgs(1)),
 		RunE: func(command *cobra.Command, args []string) error {
+			p.allowHeap(heap.ForCatalog)
 			return p.run(func(options bundlevet.Options) (_ *bundlevet.Outcome, err error) {
 				if shard != "" {
 					if selection.Shard, selection.Shards, err = audit.ParseShard(shard); err != nil {

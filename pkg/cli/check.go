@@ -3,6 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/bundlevet/bundlevet/pkg/heap"
+
 	"github.com/bundlevet/bundlevet/pkg/bundlevet"
 )
 
@@ -16,6 +18,7 @@ func (p *program) checkCommand() *cobra.Command {
   kustomize build config/default | bundlevet check -`,
 		Args: arguments(cobra.MinimumNArgs(1)),
 		RunE: func(command *cobra.Command, args []string) error {
+			p.allowHeap(min(heap.ForBundle*int64(1+len(args)/4), heap.ForCatalog))
 			return p.run(func(options bundlevet.Options) (*bundlevet.Outcome, error) {
 				return bundlevet.New(options).Check(command.Context(), args...)
 			})

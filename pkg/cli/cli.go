@@ -34,6 +34,9 @@ type Process struct {
 	Args, Environment []string
 	Stdin             io.Reader
 	Stdout, Stderr    io.Writer
+
+	// owned is set when the whole process is the command's, and so is its garbage collector.
+	owned bool
 }
 
 // program is one run of the command line.

@@ -40,6 +40,8 @@ type Definition struct {
 	Beta bool
 
 	stored *apiextensions.CustomResourceDefinition
+	// sets are the fields at the roots of the schemas.
+	sets fieldSets
 	// hasRules and mayHaveUnquotedEnum spare most schemas a walk.
 	hasRules, mayHaveUnquotedEnum bool
 	specDigest                    manifest.Digest
@@ -64,18 +66,26 @@ func newDefinition(resource *manifest.Resource, keys manifest.Case) *Definition 
 	d := &Definition{
 		stored:   &apiextensions.CustomResourceDefinition{},
 		Beta:     resource.APIVersion == apiextensionsv1beta1.SchemeGroupVersion.String(),
-		hasRules: bytes.Contains(resource.JSON, []byte(`"x-kubernetes-validations"`)),
+		hasRules: namesRules(resource.JSON),
+		sets:     fieldSets{},
 	}
+	// Keys are sorted, so this leaves out the metadata, which changes with every release of a generator.
+	spec := max(bytes.Index(resource.JSON, []byte(`,"spec":{`)), 0)
+	d.specDigest = sha256.Sum256(resource.JSON[spec:])
+	outlined := outlineOf(resource.JSON, spec)
 	if d.Beta {
-		var sent apiextensionsv1beta1.CustomResourceDefinition
-		d.Mismatches = manifest.DecodeInto(resource, &sent, keys)
-		apiextensionsv1beta1.SetObjectDefaults_CustomResourceDefinition(&sent)
-		d.unconvertible = apiextensionsv1beta1.Convert_v1beta1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(&sent, d.stored, nil)
+		sent := decodeOutlined[apiextensionsv1beta1.CustomResourceDefinition](d, outlined, resource, keys)
+		apiextensionsv1beta1.SetObjectDefaults_CustomResourceDefinition(sent)
+		d.unconvertible = apiextensionsv1beta1.Convert_v1beta1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(sent, d.stored, nil)
 	} else {
-		var sent apiextensionsv1.CustomResourceDefinition
-		d.Mismatches = manifest.DecodeInto(resource, &sent, keys)
-		apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(&sent)
-		d.unconvertible = apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(&sent, d.stored, nil)
+		sent := decodeOutlined[apiextensionsv1.CustomResourceDefinition](d, outlined, resource, keys)
+		apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(sent)
+		d.unconvertible = apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(sent, d.stored, nil)
+	}
+	for _, version := range append([]apiextensions.CustomResourceDefinitionVersion{{Schema: d.stored.Spec.Validation}}, d.stored.Spec.Versions...) {
+		if version.Schema != nil && version.Schema.OpenAPIV3Schema != nil {
+			outlined.fill(version.Schema.OpenAPIV3Schema, d.sets)
+		}
 	}
 	d.Spec = &d.stored.Spec
 	d.stored.Namespace, d.stored.Generation = "", 1
@@ -83,11 +93,19 @@ func newDefinition(resource *manifest.Resource, keys manifest.Case) *Definition 
 	if storage := d.StorageVersion(); storage != "" {
 		d.stored.Status.StoredVersions = []string{storage}
 	}
-	// Keys are sorted, so this leaves out the metadata, which changes with every release of a generator.
-	d.specDigest = sha256.Sum256(resource.JSON[max(bytes.Index(resource.JSON, []byte(`,"spec":{`)), 0):])
 	d.mayHaveUnquotedEnum = hasBareEnumEntry(resource.JSON)
 	d.errors, d.ruleNodes = sync.OnceValue(d.validate), sync.OnceValue(d.findRuleNodes)
 	return d
+}
+
+// decodeOutlined decodes a CRD's outline or, if there is a fault to place, the CRD itself.
+func decodeOutlined[T any](d *Definition, outlined *outline, resource *manifest.Resource, keys manifest.Case) *T {
+	if sent := new(T); !outlined.faulty && manifest.DecodeCleanly(outlined.json, sent) {
+		return sent
+	}
+	sent := new(T)
+	outlined.sets, d.Mismatches = nil, manifest.DecodeInto(resource, sent, keys)
+	return sent
 }
 
 // Trusted returns a definition with one version, for a schema that is known to be sound.

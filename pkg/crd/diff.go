@@ -33,8 +33,10 @@ func Changes(old, updated *Node) []Change {
 		}
 		changes = append(changes, Changes(before, after)...)
 	}
-	for _, name := range slices.Sorted(maps.Keys(old.Properties)) {
-		compare(old.Property(name), updated.Property(name))
+	if identity(old.Properties) != identity(updated.Properties) {
+		for _, name := range slices.Sorted(maps.Keys(old.Properties)) {
+			compare(old.Property(name), updated.Property(name))
+		}
 	}
 	compare(old.Element(), updated.Element())
 	return changes

@@ -27,9 +27,7 @@ func (p *projection) project(schema *Schema, values []any, expressions string) *
 	} else if schema.Default != nil {
 		values = append(slices.Clip(values), *schema.Default)
 	}
-	for _, rule := range cut.XValidations {
-		expressions += " " + rule.Rule + " " + rule.MessageExpression + " " + rule.FieldPath
-	}
+	expressions += expressionsOf(&cut)
 	p.shape.WriteString("{" + strconv.Itoa(len(cut.XValidations)))
 	defer p.shape.WriteByte('}')
 
@@ -45,7 +43,7 @@ func (p *projection) project(schema *Schema, values []any, expressions string) *
 		}
 	}
 	if schema.Items != nil && schema.Items.Schema != nil {
-		cut.Items = &apiextensions.JSONSchemaPropsOrArray{Schema: p.project(schema.Items.Schema, elements, expressions+" "+strings.Join(schema.XListMapKeys, " "))}
+		cut.Items = &apiextensions.JSONSchemaPropsOrArray{Schema: p.project(schema.Items.Schema, elements, expressions)}
 	}
 	if extra := schema.AdditionalProperties; extra != nil && extra.Schema != nil {
 		cut.AdditionalProperties = &apiextensions.JSONSchemaPropsOrBool{

@@ -67,6 +67,12 @@ func (d *Definition) validate() field.ErrorList {
 	sent := d.stored
 	if d.Beta {
 		sent = withoutSchemas(sent)
+	} else if len(d.sets) > 0 {
+		novel := novelty{included: map[*fieldSet]bool{}, roots: map[*fieldSet]*Schema{}}
+		if len(validation.ValidateCustomResourceDefinition(context.Background(), novel.of(d))) == 0 {
+			novel.accept()
+			return nil
+		}
 	}
 	errs := validation.ValidateCustomResourceDefinition(context.Background(), sent)
 	errs = slices.DeleteFunc(errs, func(err *field.Error) bool {

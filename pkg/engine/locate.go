@@ -28,11 +28,11 @@ func locate(result *finding.Result, b *bundle.Bundle, upgrade *rule.Upgrade, job
 				locateRelated(&found.Related[j], found.From, b, upgrade)
 			}
 		}
-		Release(b, groups[i][0].Location)
+		// A stream may have more documents with findings than there is room for their second parses.
+		if file, index := b.File(groups[i][0].File), groups[i][0].Document; b.Form == bundle.Plain && file != nil && index < len(file.Documents) {
+			file.Documents[index].Release()
+		}
 	})
-	if b.CSV != nil {
-		b.CSV.Document.Release()
-	}
 }
 
 // Locate fills in a location in a bundle, and returns its field with list items named.
@@ -47,10 +47,12 @@ func Locate(b *bundle.Bundle, at *finding.Location) (stableField string) {
 	return string(at.Field)
 }
 
-// Release frees what locating has parsed of a location's document.
-func Release(b *bundle.Bundle, at finding.Location) {
-	if file := b.File(at.File); file != nil && at.Document < len(file.Documents) {
-		file.Documents[at.Document].Release()
+// Release frees what locating has parsed of a bundle's files, which a pool would otherwise keep.
+func Release(b *bundle.Bundle) {
+	for _, file := range slices.Concat(b.Manifests, b.MetadataFiles) {
+		for _, document := range file.Documents {
+			document.Release()
+		}
 	}
 }
 

@@ -37,8 +37,8 @@ func Decode[T any](resource *Resource, keys Case) Decoded[T] {
 
 // DecodeInto reads a resource into the zero value that target points to.
 func DecodeInto(resource *Resource, target any, keys Case) []Mismatch {
-	unknown, err := kubejson.UnmarshalStrict(resource.JSON, target, kubejson.DisallowUnknownFields)
-	if err == nil && len(unknown) == 0 && !hasTellingNull(resource.JSON) {
+	clean, err := decode(resource.JSON, target)
+	if clean {
 		return nil
 	}
 	// The decoder stops at the first bad value and names no list index, so the slow path finds them all.
@@ -52,6 +52,17 @@ func DecodeInto(resource *Resource, target any, keys Case) []Mismatch {
 		}
 	}
 	return fitter.mismatches
+}
+
+// DecodeCleanly reads compact JSON into target, and reports whether DecodeInto would find nothing amiss.
+func DecodeCleanly(value []byte, target any) bool {
+	clean, _ := decode(value, target)
+	return clean
+}
+
+func decode(value []byte, target any) (clean bool, err error) {
+	unknown, err := kubejson.UnmarshalStrict(value, target, kubejson.DisallowUnknownFields)
+	return err == nil && len(unknown) == 0 && !hasTellingNull(value), err
 }
 
 // generatedNulls are written by code generators in nearly every manifest, and mean nothing.

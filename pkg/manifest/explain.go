@@ -64,7 +64,7 @@ func (d *Document) explainValue() *Problem {
 			problem = &Problem{Line: d.Line + node.Line - 1, Column: node.Column, Message: message, Remedy: remedy}
 		}
 	}
-	walkNodes(d.lay().root, "", func(_ Path, key, value *yaml.Node) {
+	walkNodes(d.lay().whole(), "", func(_ Path, key, value *yaml.Node) {
 		switch {
 		case key != nil && key.Kind == yaml.MappingNode:
 			note(key, "the file holds a {{ }} template placeholder, or a map used as a key",

@@ -90,7 +90,9 @@ type Document struct {
 	column int
 	// repeatsKeys is a cheap hint that DuplicateKeys has something to find.
 	repeatsKeys bool
-	root        *Resource
+	// inPassages is set if the document could be parsed passage by passage.
+	inPassages bool
+	root       *Resource
 
 	mutex  sync.Mutex
 	layout *layout

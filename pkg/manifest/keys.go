@@ -27,7 +27,7 @@ func (d *Document) DuplicateKeys() []DuplicateKey {
 	seen := map[Path]entry{}
 	// A repeated key's two values have the same paths below them, which are not repeats themselves.
 	lostBefore := map[Path]*yaml.Node{}
-	walkNodes(d.lay().root, "", func(parent Path, key, value *yaml.Node) {
+	walkNodes(d.lay().whole(), "", func(parent Path, key, value *yaml.Node) {
 		if key == nil || key.Tag == "!!merge" {
 			return
 		}
@@ -72,7 +72,7 @@ func (d *Document) CoercedKeys() []CoercedKey {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	var coerced []CoercedKey
-	walkNodes(d.lay().root, "", func(parent Path, key, _ *yaml.Node) {
+	walkNodes(d.lay().whole(), "", func(parent Path, key, _ *yaml.Node) {
 		if key == nil || key.Kind != yaml.ScalarNode {
 			return
 		}

@@ -35,6 +35,7 @@ func (l *layout) follow(steps []string) trail {
 		if taken == 0 {
 			break
 		}
+		l.open(next.value)
 		name := strings.Join(way.missing[:taken], ".")
 		if next.key != nil {
 			way.steps = append(way.steps, keyText(next.key))
@@ -142,7 +143,7 @@ func (l *layout) position(way *trail, onKey bool) (line, column int) {
 func (l *layout) embeddedOffset(scalar *yaml.Node, way *trail) (int, bool) {
 	inner, known := l.embedded[scalar]
 	if !known {
-		inner = newLayout([]byte(scalar.Value), true)
+		inner = newLayout([]byte(scalar.Value), true, false)
 		l.embedded[scalar] = inner
 	}
 	if inner.root == nil || inner.root.Kind == yaml.ScalarNode {

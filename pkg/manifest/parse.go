@@ -40,6 +40,14 @@ func (d *Document) fromYAML() ([]byte, error) {
 	if bytes.IndexByte(d.Source, '\r') >= 0 && bytes.Contains(d.Source, []byte("\r---")) {
 		return nil, errHiddenDocument
 	}
+	if mayCut(d.Source) {
+		if whole := cut(d.Source); whole != nil {
+			if value, confirmed := whole.appendJSON(make([]byte, 0, len(d.Source)/2)); confirmed {
+				d.inPassages = true
+				return value, nil
+			}
+		}
+	}
 	value, err := yaml.YAMLToJSONStrict(d.Source)
 	// Strictness only adds duplicate keys, which Kubernetes accepts: the last one wins.
 	if repeated := new(*yamlv2.TypeError); errors.As(err, repeated) {

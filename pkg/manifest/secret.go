@@ -58,7 +58,7 @@ func (d *Document) showsSecret(line int) bool {
 	if l.secretLines == nil {
 		l.secretLines = map[int]bool{}
 		if strings.HasSuffix(d.root.Kind, "List") || NamesSecretKind(d.Source) {
-			l.markSecrets(l.root, l.lines.count(), d.root.Kind == "SecretList")
+			l.markSecrets(l.whole(), l.lines.count(), d.root.Kind == "SecretList")
 		}
 	}
 	return l.secretLines[line] || l.root == nil

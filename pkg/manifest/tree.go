@@ -19,6 +19,8 @@ type layout struct {
 	// entries and embedded hold what lookups have worked out so far.
 	entries  map[*yaml.Node]map[string]entry
 	embedded map[*yaml.Node]*layout
+	// closed are the nodes that stand for passages not yet parsed.
+	closed map[*yaml.Node]*passage
 	// secretLines are never quoted.
 	secretLines map[int]bool
 }
@@ -29,7 +31,7 @@ type entry struct{ key, value *yaml.Node }
 // lay returns the document's layout. Once the document is shared, the caller holds its mutex.
 func (d *Document) lay() *layout {
 	if d.layout == nil {
-		d.layout = newLayout(d.Source, d.isJSON)
+		d.layout = newLayout(d.Source, d.isJSON, d.inPassages)
 	}
 	return d.layout
 }
@@ -48,17 +50,41 @@ func (d *Document) Release() {
 	d.layout = nil
 }
 
-func newLayout(source []byte, isJSON bool) *layout {
+func newLayout(source []byte, isJSON, inPassages bool) *layout {
 	l := &layout{lines: newLineIndex(source), entries: map[*yaml.Node]map[string]entry{}, embedded: map[*yaml.Node]*layout{}}
 	// Without a tree, findings fall back to the document's first line.
-	if isJSON {
+	switch {
+	case inPassages:
+		l.closed = map[*yaml.Node]*passage{}
+		l.root = cut(source).tree(l.closed)
+	case isJSON:
 		decoder := json.NewDecoder(bytes.NewReader(source))
 		decoder.UseNumber()
 		l.root, _ = jsonTree(decoder, l.lines, 0)
-	} else {
+	default:
 		l.root, _ = parseTree(source)
 	}
 	return l
+}
+
+// open parses the passage that a node stands for, if it does.
+func (l *layout) open(node *yaml.Node) {
+	if inner := l.closed[node]; inner != nil {
+		delete(l.closed, node)
+		if keyed := inner.tree(l.closed); keyed != nil {
+			*node = *keyed.Content[1]
+		}
+	}
+}
+
+// whole returns the root with every passage parsed.
+func (l *layout) whole() *yaml.Node {
+	for len(l.closed) > 0 {
+		for node := range l.closed {
+			l.open(node)
+		}
+	}
+	return l.root
 }
 
 func parseTree(source []byte) (*yaml.Node, error) {
