@@ -3,6 +3,7 @@ package main
 
 import (
 	"github.com/bundlevet/bundlevet/pkg/cli"
+	_ "github.com/bundlevet/bundlevet/pkg/heap/startup"
 )
 
 func main() { cli.Main() }

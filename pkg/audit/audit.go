@@ -49,8 +49,8 @@ type Outcome struct {
 
 // Limits on what is held in memory in the hope of using it again. Past them, files are read and parsed anew.
 const (
-	poolBytes     = 24 << 20
-	retainedBytes = 192 << 20
+	poolBytes     = 12 << 20
+	retainedBytes = 96 << 20
 )
 
 // run is one audit in progress.

@@ -6,6 +6,9 @@ import (
 	"strings"
 	"sync"
 
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
+
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
@@ -18,21 +21,26 @@ import (
 // FirstWithCEL is the first release that evaluates CEL rules by default. Earlier ones drop them.
 const FirstWithCEL kube.Version = 25
 
-// compile compiles one of the node's rules as an API server of the given release does for a new CRD.
+// compile compiles a schema's first rule as an API server of the given release does for a new CRD.
 // To allow a rollback, that server offers only what the release before it has.
-func (n *Node) compile(index int, release kube.Version) (cel.CompilationResult, bool) {
-	types, err := n.celContext().TypeInfo()
-	if err != nil || types == nil {
+func compile(schema *Schema, isRoot bool, release kube.Version) (cel.CompilationResult, bool) {
+	structural, err := structuralschema.NewStructural(schema)
+	if err != nil {
 		return cel.CompilationResult{}, false
 	}
-	one := *types.Schema
-	one.XValidations = one.XValidations[index : index+1]
-	results, err := cel.Compile(&one, types.DeclType, celconfig.PerCallLimit,
+	results, err := cel.Compile(structural, model.SchemaDeclType(structural, isRoot || schema.XEmbeddedResource), celconfig.PerCallLimit,
 		environment.MustBaseEnvSet((release - 1).Library()), cel.NewExpressionsEnvLoader())
 	if err != nil {
 		return cel.CompilationResult{}, false
 	}
 	return results[0], true
+}
+
+// withRule returns the node's schema with only one of its rules.
+func (n *Node) withRule(index int) *Schema {
+	one := *n.Schema
+	one.XValidations = one.XValidations[index : index+1]
+	return &one
 }
 
 // Need is a CEL expression that older releases cannot compile.
@@ -68,8 +76,10 @@ func (n *Node) need(index int, oldest kube.Version) (Need, bool) {
 		return Need{}, false
 	}
 	var need Need
+	// Types are built for every field of the schema, so it is cut down to those that the rule names.
+	named := new(projection).project(n.withRule(index), []any{nil}, "")
 	for release := oldest; release < kube.Newest; release++ {
-		result, compiled := n.compile(index, release)
+		result, compiled := compile(named, n.parent == nil, release)
 		switch {
 		case compiled && result.Error != nil:
 			need = Need{Field: n.RulePath(index).Key("rule"), Since: release + 1, Cause: result.Error.Detail}
@@ -159,7 +169,7 @@ func (d *Definition) ExpenseOf(path finding.Path) (Expense, bool) {
 }
 
 func (n *Node) expense(index int, ofMessage bool) Expense {
-	result, _ := n.compile(index, kube.Newest)
+	result, _ := compile(n.withRule(index), n.parent == nil, kube.Newest)
 	expense := Expense{Budget: validation.StaticEstimatedCostLimit, Cost: float64(result.MessageExpressionMaxCost)}
 	expression := n.XValidations[index].MessageExpression
 	note := func(node *Node) {

@@ -11,13 +11,13 @@ import (
 
 // Memory that may fill before the collector runs. Nearly all that a check allocates is soon garbage.
 const (
-	ForBundle  = 88 << 20
-	ForCatalog = 640 << 20
+	ForBundle  = 96 << 20
+	ForCatalog = 800 << 20
 )
 
 var allowed atomic.Int64
 
-// Allow collects only when memory reaches the given size, or twice what is in use if that is more.
+// Allow collects only when memory reaches the given size, or half as much again as is in use if that is more.
 // GOGC and GOMEMLIMIT take precedence.
 func Allow(bytes int64) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
@@ -34,7 +34,7 @@ func afterNextCollection() {
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
-		debug.SetMemoryLimit(max(allowed.Load(), 2*int64(live[0].Value.Uint64())))
+		debug.SetMemoryLimit(max(allowed.Load(), int64(live[0].Value.Uint64())*3/2))
 		afterNextCollection()
 	}, struct{}{})
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -15,22 +16,43 @@ import (
 	"github.com/bundlevet/bundlevet/pkg/parallel"
 )
 
-// A CRD repeats the same passages, within itself and from release to release. So the library is handed
-// each "properties:" line, with the lines indented below it, as a document of its own, and only once.
+// CRDs and CSVs repeat the same passages, within themselves and from release to release. So the library
+// is handed certain keys, each with the lines indented below it, as documents of their own, and only once.
+// To find a field's line, only the passages on the way to it are parsed again.
 //
 // The cut is a guess from indentation, which the library's own parse confirms: a marker takes the
 // passage's place, and must come out as the whole value of a key. If it does not, or on any error, the
 // document is parsed in one piece.
 type passage struct {
 	// text has the key's indentation removed, and a marker for each passage within.
-	text   []byte
-	marker string
-	inner  []*passage
+	text        []byte
+	key, marker string
+	inner       []*passage
 	// indent is the key's. line is the key's line in the document, from 0, and lines is how many follow it.
 	indent, line, lines int
 }
 
-const passageKey = "properties:\n"
+// passageKey returns the key of a line that starts a passage: one that is long, and seldom changes.
+func passageKey(content []byte, indent int) string {
+	switch string(content) {
+	case "properties:\n", "customresourcedefinitions:\n", "specDescriptors:\n", "statusDescriptors:\n", "icon:\n",
+		"clusterPermissions:\n", "permissions:\n", "webhookdefinitions:\n", "relatedImages:\n", "env:\n", "alm-examples: |-\n", "alm-examples: |\n":
+	case "description: |\n", "description: |-\n", "description: >\n", "description: >-\n":
+		// Only the CSV's own is long.
+		if indent > 2 {
+			return ""
+		}
+	default:
+		return ""
+	}
+	return string(content[:bytes.IndexByte(content, ':')])
+}
+
+// startsText reports whether a line ends in the header of a block scalar, where nothing is a key.
+func startsText(content []byte) bool {
+	header := bytes.TrimRight(content, "\n+-")
+	return bytes.HasSuffix(header, []byte(": |")) || bytes.HasSuffix(header, []byte(": >"))
+}
 
 // markerPrefix is random, so that no file can hold a marker of its own.
 var markerPrefix = sync.OnceValue(func() string { return "m" + rand.Text()[:15] })
@@ -41,7 +63,8 @@ var parsedPassages = parallel.Recent[string, []byte]{Budget: 32 << 20}
 
 // mayCut rules out what makes one part of a document depend on another, or hides where lines start.
 func mayCut(source []byte) bool {
-	return bytes.Contains(source, []byte("openAPIV3Schema:\n")) && source[0] != '%' && !mayUseAliases(source) &&
+	repetitive := bytes.Contains(source, []byte("openAPIV3Schema:\n")) || bytes.Contains(source, []byte("kind: ClusterServiceVersion\n"))
+	return repetitive && source[0] != '%' && !mayUseAliases(source) &&
 		!slices.ContainsFunc([]string{"\r", "%TAG", "\u0085", "\u2028", "\u2029", "\ufeff"}, func(hazard string) bool {
 			return bytes.Contains(source, []byte(hazard))
 		})
@@ -56,20 +79,34 @@ func cut(source []byte) *passage {
 			open = open[:len(open)-1]
 		}
 	}
+	// Lines indented further than this are inside a block scalar.
+	textBelow := math.MaxInt
 	for line := range bytes.Lines(source) {
-		content := bytes.TrimLeft(line, " ")
-		indent, current := len(line)-len(content), open[len(open)-1]
-		if len(content) > 0 && content[0] != '\n' && indent <= current.indent {
-			if content[0] == '\t' {
+		indent := 0
+		for indent+8 < len(line) && string(line[indent:indent+8]) == "        " {
+			indent += 8
+		}
+		for indent < len(line) && line[indent] == ' ' {
+			indent++
+		}
+		if content := line[indent:]; len(content) > 0 && content[0] != '\n' && indent <= textBelow {
+			switch {
+			case content[0] == '\t':
 				return nil
+			case bytes.HasPrefix(content, []byte("- ")) || string(content) == "-\n":
+				// A list may be indented no further than its key.
+				closeFrom(indent + 1)
+			default:
+				closeFrom(indent)
 			}
-			closeFrom(indent)
-			current = open[len(open)-1]
+			if key := passageKey(content, indent); key != "" {
+				open = append(open, &passage{key: key, indent: indent, line: number, text: make([]byte, 0, 1024)})
+			}
+			if textBelow = math.MaxInt; startsText(content) {
+				textBelow = indent
+			}
 		}
-		if string(content) == passageKey {
-			current = &passage{indent: indent, line: number, text: make([]byte, 0, 512)}
-			open = append(open, current)
-		}
+		current := open[len(open)-1]
 		current.text = append(current.text, line[min(indent, current.indent):]...)
 		number++
 	}
@@ -83,7 +120,7 @@ func (p *passage) take(inner *passage, end int) {
 	inner.marker, inner.lines = markerPrefix()+hex.EncodeToString(digest[:16]), end-inner.line-1
 	margin := strings.Repeat(" ", inner.indent-p.indent)
 	// A list item is an error in a flow map, where indentation means nothing.
-	p.text = append(p.text, margin+passageKey+margin+" - "+inner.marker+"\n"...)
+	p.text = append(p.text, margin+inner.key+":\n"+margin+" - "+inner.marker+"\n"...)
 	p.inner = append(p.inner, inner)
 }
 
@@ -97,11 +134,11 @@ func (p *passage) appendJSON(value []byte) ([]byte, bool) {
 	for _, inner := range p.inner {
 		byMarker[inner.marker] = inner
 	}
-	opening := []byte(`"properties":["` + markerPrefix())
+	opening := []byte(`":["` + markerPrefix())
 	for range p.inner {
-		at := bytes.Index(own, opening) + len(`"properties":`)
+		at := bytes.Index(own, opening) + len(`":`)
 		end := at + markerLength + len(`[""]`)
-		if at < len(`"properties":`) || string(own[end-2:end]) != `"]` {
+		if at < len(`":`) || string(own[end-2:end]) != `"]` {
 			return nil, false
 		}
 		var confirmed bool
@@ -115,16 +152,16 @@ func (p *passage) appendJSON(value []byte) ([]byte, bool) {
 
 // ownJSON returns the value with markers in it, or nil.
 func (p *passage) ownJSON() []byte {
-	text, isDocument := p.text, p.marker == ""
+	text, start, isDocument := p.text, `{"`+p.key+`":`, p.key == ""
 	convert := func() []byte {
 		value, _ := kubeyaml.YAMLToJSONStrict(text)
 		if isDocument {
 			return value
 		}
-		if !bytes.HasPrefix(value, []byte(`{"properties":{`)) {
+		if !bytes.HasPrefix(value, []byte(start)) {
 			return nil
 		}
-		return value[len(`{"properties":`) : len(value)-1]
+		return value[len(start) : len(value)-1]
 	}
 	if isDocument {
 		return convert()

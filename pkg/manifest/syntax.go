@@ -18,6 +18,7 @@ type Syntax struct {
 func (d *Document) Syntax(path Path) Syntax {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
+	d.lay().whole()
 	way := d.lay().follow(path.Steps())
 	return Syntax{Parent: way.parent, Key: way.key, Value: way.value, Missing: way.missing, Steps: way.steps}
 }

@@ -1,9 +1,11 @@
 package csv
 
 import (
+	"crypto/sha256"
 	_ "embed"
 	"encoding/json"
 	"sync"
+	"sync/atomic"
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -12,7 +14,9 @@ import (
 	"github.com/bundlevet/bundlevet/pkg/bundle"
 	"github.com/bundlevet/bundlevet/pkg/crd"
 	"github.com/bundlevet/bundlevet/pkg/finding"
+	"github.com/bundlevet/bundlevet/pkg/manifest"
 	"github.com/bundlevet/bundlevet/pkg/olm"
+	"github.com/bundlevet/bundlevet/pkg/parallel"
 	"github.com/bundlevet/bundlevet/pkg/rule"
 )
 
@@ -51,7 +55,13 @@ func checkSchema(p *rule.Pass, csv *bundle.CSV) {
 		return
 	}
 	// The metadata has a rule of its own.
-	spec, err := kuberuntime.DefaultUnstructuredConverter.ToUnstructured(csv.Spec)
+	novel := *csv.Spec
+	parts := []*atomic.Bool{
+		dropIfAccepted("descriptions", &novel.CustomResourceDefinitions),
+		dropIfAccepted("permissions", &novel.InstallStrategy.StrategySpec.Permissions),
+		dropIfAccepted("permissions", &novel.InstallStrategy.StrategySpec.ClusterPermissions),
+	}
+	spec, err := kuberuntime.DefaultUnstructuredConverter.ToUnstructured(&novel)
 	if err != nil {
 		p.Failf("encoding the CSV: %v", err)
 		return
@@ -62,4 +72,21 @@ func checkSchema(p *rule.Pass, csv *bundle.CSV) {
 		return
 	}
 	p.RefusedManifest("the CSV", csv.Object, verdict.Errors)
+	for _, accepted := range parts {
+		accepted.CompareAndSwap(false, len(verdict.Errors) == 0)
+	}
+}
+
+var acceptedParts = parallel.Recent[manifest.Digest, *atomic.Bool]{Budget: 10_000}
+
+// dropIfAccepted empties an optional part of the spec that has passed in another CSV, as the long ones
+// mostly have in a catalog. It returns where to record that the part has passed.
+func dropIfAccepted[T any](name string, part *T) *atomic.Bool {
+	// The part was decoded from JSON, so it encodes.
+	encoded, _ := json.Marshal(part)
+	accepted := acceptedParts.Get(sha256.Sum256(append(encoded, name...)), 1, func() *atomic.Bool { return new(atomic.Bool) })
+	if accepted.Load() {
+		*part = *new(T)
+	}
+	return accepted
 }
