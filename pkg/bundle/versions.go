@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -49,6 +50,10 @@ func (b *Bundle) MaxOpenShift() kube.OpenShift {
 	for _, property := range b.Properties {
 		if property.Type == MaxOpenShiftProperty {
 			release, _ := kube.ParseOpenShift(property.Text())
+			// Unquoted, 4.20 is read as 4.2, which predates the property. That is reported, and is no claim.
+			if first, _ := kube.ParseOpenShift("4.6"); release < first && !bytes.HasPrefix(property.Value, []byte(`"`)) {
+				return 0
+			}
 			return release
 		}
 	}

@@ -4,7 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
+
+	"k8s.io/kubernetes/pkg/apis/core"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -30,6 +33,8 @@ func FieldOf(err *field.Error) finding.Path {
 	return finding.Path(internalPaths.Replace(strings.TrimPrefix(err.Field, ".")))
 }
 
+var jsonTypes = []string{`"string"`, `"integer"`, `"number"`, `"boolean"`, `"object"`, `"array"`, `"null"`}
+
 // Describe words an error as the API server does, less the field, regular expressions and long values.
 func Describe(err *field.Error) string {
 	const maxValue = 120
@@ -38,6 +43,13 @@ func Describe(err *field.Error) string {
 	short.Detail, _, _ = strings.Cut(short.Detail, " (regex used")
 	if _, rest, found := strings.Cut(short.Detail, " in body "); found {
 		short.Detail = rest
+	}
+	// A schema's type error gives the type found in place of the value.
+	if wanted, found, isMistyped := strings.Cut(short.Detail, ": "); isMistyped && strings.HasPrefix(wanted, "must be of type ") && slices.Contains(jsonTypes, found) {
+		return wanted + ", not " + strings.Trim(found, `"`)
+	}
+	if port, isPort := err.BadValue.(core.ServicePort); isPort {
+		short.BadValue = fmt.Sprintf("%d/%s", port.Port, port.Protocol)
 	}
 	value := reflect.Indirect(reflect.ValueOf(err.BadValue))
 	if !value.IsValid() {

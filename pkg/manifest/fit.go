@@ -87,7 +87,12 @@ func (f *fitter) fit(value any, goType reflect.Type, path Path) any {
 		}
 		if goType.Kind() == reflect.Map {
 			for _, key := range slices.Sorted(maps.Keys(value)) {
-				value[key] = f.fit(value[key], goType.Elem(), path.Key(key))
+				// An entry that does not fit must not come out as a zero, which other rules would judge.
+				if fitted := f.fit(value[key], goType.Elem(), path.Key(key)); fitted != nil || value[key] == nil {
+					value[key] = fitted
+				} else {
+					delete(value, key)
+				}
 			}
 			return value
 		}
@@ -199,8 +204,12 @@ func (f *fitter) notAString(value any, path Path) any {
 
 func (f *fitter) wrongType(value any, goType reflect.Type, path Path) any {
 	got := describeType(reflect.TypeOf(value))
-	if _, isInteger := value.(int64); isInteger {
+	switch value.(type) {
+	case int64, float64:
 		got = "a number"
+		if zero := reflect.Zero(goType); (zero.CanInt() || zero.CanUint()) && !f.resource.IsSecret() {
+			got = f.resource.Typed(path)
+		}
 	}
 	f.note(Mismatch{Kind: WrongType, Field: path, Want: describeType(goType), Got: got})
 	return nil
@@ -270,6 +279,9 @@ func (r *Resource) Explain(m Mismatch) string {
 	case WrongType:
 		return fmt.Sprintf("%s must be %s, not %s", name, m.Want, m.Got)
 	case BadValue:
+		if r.IsSecret() {
+			return fmt.Sprintf("the value of %s is refused: %s", name, m.Want)
+		}
 		return fmt.Sprintf("%s cannot be %s: %s", name, r.Describe(r.Typed(m.Field)), m.Want)
 	case UnknownKey:
 		if m.Want != "" {

@@ -4,6 +4,7 @@ package olm
 
 import (
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -71,7 +72,10 @@ func (o *Object) Name() string {
 }
 
 // String names the object in a message.
-func (o *Object) String() string { return o.GVK.Kind + " " + o.Name() }
+func (o *Object) String() string {
+	// The name may be empty, or the prefix of a generated one.
+	return strings.TrimRight(o.GVK.Kind+" "+o.Name(), "- ")
+}
 
 // Written returns the field of the source that a field of the object comes from.
 func (o *Object) Written(field finding.Path) finding.Path {

@@ -23,7 +23,7 @@ func checkExtraDocuments(p *rule.Pass, b *bundle.Bundle) {
 		for i, object := range file.Objects() {
 			switch {
 			case object.IsList() && p.OLM() == olm.V0:
-				p.Reportf(object.At("kind"), "OLM v0 cannot install a %s", object.Kind).Helpf("Put each item in a file of its own.")
+				p.Reportf(object.At("kind"), "OLM v0 cannot install the items of a %s", object.Kind).Helpf("Put each item in a file of its own.")
 			case object.IsList():
 				p.Reportf(object.At("kind"), "operator-sdk and opm do not unpack a %s", object.Kind).As(finding.Publish).Helpf("Put each item in a file of its own.")
 			case i > 0 && object.Kind != "" && p.OLM() == olm.V0:

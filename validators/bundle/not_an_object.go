@@ -31,7 +31,8 @@ func checkObjects(p *rule.Pass, b *bundle.Bundle) {
 		}
 		if len(file.Objects()) == 0 && !file.Broken() && b.Form != bundle.Plain && !strings.HasPrefix(path.Base(file.Name), ".") {
 			found := p.Reportf(file.At(), "the file holds no object").Helpf("Delete the file, or restore what it held.")
-			if len(file.Data) == 0 || p.OLM() == olm.V1 {
+			// An emptied CSV is why the bundle has none.
+			if b.CSV != nil && (len(file.Data) == 0 || p.OLM() == olm.V1) {
 				found.As(finding.Publish)
 			}
 		}

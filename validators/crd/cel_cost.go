@@ -57,6 +57,9 @@ func checkCost(p *rule.Pass, definition *crd.CRD) {
 		}
 		_, excess, _ := strings.Cut(total.Detail, "by factor of ")
 		excess, _, _ = strings.Cut(excess, " (")
+		if factor, err := strconv.ParseFloat(strings.TrimSuffix(excess, "x"), 64); err == nil {
+			excess = fmt.Sprintf("%.3gx", math.Ceil(factor*100)/100)
+		}
 		found := p.Reportf(definition.At(kube.FieldOf(dearest)), "the API server refuses CRD %s: its rules together cost %s the budget for a schema, and this is among the dearest (Kubernetes %s's estimator)",
 			definition.Name, excess, kube.Newest)
 		expense, _ := definition.ExpenseOf(kube.FieldOf(dearest))

@@ -26,7 +26,7 @@ func checkKinds(p *rule.Pass, b *bundle.Bundle) {
 		at := object.At("kind")
 		switch {
 		case !p.OLM().Installs(object.Kind):
-			found := p.Reportf(at, "OLM %s does not install a %s from a bundle", p.OLM(), object.Kind).Explaining(object.At(""))
+			found := p.Reportf(at, "OLM %s does not install %s objects from a bundle", p.OLM(), object.Kind).Explaining(object.At(""))
 			if object.Kind == "Deployment" {
 				found.Helpf("Move it into the CSV, under %s.", bundle.DeploymentsField)
 			} else if strings.HasSuffix(object.Kind, "WebhookConfiguration") {

@@ -122,5 +122,9 @@ func (o objection) places() (was, now finding.Path) {
 // report reports the objection against the nearest predecessor.
 func (o objection) report(p *rule.Pass, up *rule.Upgrade, old, updated *crd.CRD, lead string) *finding.Finding {
 	was, now := o.places()
-	return p.ReportUpgradef(up.From[:1], old.At(was), "was "+cmp.Or(shorten(o.was), "declared here"), updated.At(now), "%s: %s", lead, o)
+	before := "was " + cmp.Or(shorten(o.was), "without "+o.keyword)
+	if o.Removed {
+		before = "was declared here"
+	}
+	return p.ReportUpgradef(up.From[:1], old.At(was), before, updated.At(now), "%s: %s", lead, o)
 }

@@ -1,7 +1,10 @@
 package upgrade
 
 import (
+	"maps"
 	"reflect"
+	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kuberuntime "k8s.io/apimachinery/pkg/runtime"
@@ -26,6 +29,9 @@ func init() {
 				}
 				for _, err := range kube.Update(object.Value, old.Value, p.Target.Release) {
 					changed := kube.FieldOf(err)
+					if changed == "spec" {
+						changed = firstChanged(old.Value, object.Value, err.Detail)
+					}
 					was, now := valueAt(old.Value, changed), valueAt(object.Value, changed)
 					if object.Source.IsSecret() && changed != "type" {
 						was, now = "its old value", "a new one"
@@ -38,10 +44,26 @@ func init() {
 	})
 }
 
-func valueAt(object kube.Object, path finding.Path) string {
+// firstChanged narrows a refusal of the whole spec, which lists the fields that may change, to one that may not.
+func firstChanged(old, updated kube.Object, refusal string) finding.Path {
+	before, _ := fieldsOf(old)["spec"].(map[string]any)
+	after, _ := fieldsOf(updated)["spec"].(map[string]any)
+	for _, key := range slices.Concat(slices.Sorted(maps.Keys(after)), slices.Sorted(maps.Keys(before))) {
+		if !reflect.DeepEqual(before[key], after[key]) && !strings.Contains(refusal, key) {
+			return finding.Path("spec").Key(key)
+		}
+	}
+	return "spec"
+}
+
+func fieldsOf(object kube.Object) map[string]any {
 	// A built-in type always converts, and a failure would only make the message vaguer.
 	fields, _ := kuberuntime.DefaultUnstructuredConverter.ToUnstructured(kube.Defaulted(object))
-	value, found, _ := unstructured.NestedFieldNoCopy(fields, path.Steps()...)
+	return fields
+}
+
+func valueAt(object kube.Object, path finding.Path) string {
+	value, found, _ := unstructured.NestedFieldNoCopy(fieldsOf(object), path.Steps()...)
 	if !found {
 		return "unset"
 	}
