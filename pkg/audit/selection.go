@@ -31,10 +31,11 @@ func ParseShard(text string) (index, count int, err error) {
 	first, second, _ := strings.Cut(text, "/")
 	index, indexErr := strconv.Atoi(first)
 	count, countErr := strconv.Atoi(second)
-	if indexErr != nil || countErr != nil || index < 1 || index > count {
+	if indexErr != nil || countErr != nil || count < 1 || index < 0 || index > count {
 		return 0, 0, source.Usagef("--shard %s: give I/N, with I from 1 to N", text)
 	}
-	return index, count, nil
+	// 0 is another name for N, so that a runner that counts from 0 covers every shard too.
+	return cmp.Or(index, count), count, nil
 }
 
 // selectPackages returns the packages to audit, the largest first so that none is left to finish alone.

@@ -43,7 +43,7 @@ func (p *program) auditCommand() *cobra.Command {
 	flags.StringSliceVar(&selection.Packages, "package", nil, "Check only these packages.")
 	flags.BoolVar(&selection.HeadsOnly, "heads-only", false, "Check only the head of each channel, and the edges into it.")
 	flags.StringVar(&selection.ChangedSince, "changed-since", "", "Check only the bundles that differ from a git revision, and the edges that touch them.")
-	flags.StringVar(&shard, "shard", "", "Check part I of N, as I/N with I from 1. `bundlevet report` merges the parts.")
+	flags.StringVar(&shard, "shard", "", "Check part I of N, as I/N; 0/N is the same as N/N. `bundlevet report` merges the parts.")
 	p.addSettings(command, allBut("previous", "crds", "ignore-namespaces"))
 	return command
 }

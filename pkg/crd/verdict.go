@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/bundlevet/bundlevet/pkg/finding"
+	"github.com/bundlevet/bundlevet/pkg/parallel"
 )
 
 // Part says which part of a CRD an error is in.
@@ -69,12 +70,12 @@ func (d *Definition) validate() field.ErrorList {
 		sent = withoutSchemas(sent)
 	} else if len(d.sets) > 0 {
 		novel := novelty{included: map[*fieldSet]bool{}, roots: map[*fieldSet]*Schema{}}
-		if len(validation.ValidateCustomResourceDefinition(context.Background(), novel.of(d))) == 0 {
+		if len(validateDefinition(novel.of(d))) == 0 {
 			novel.accept()
 			return nil
 		}
 	}
-	errs := validation.ValidateCustomResourceDefinition(context.Background(), sent)
+	errs := validateDefinition(sent)
 	errs = slices.DeleteFunc(errs, func(err *field.Error) bool {
 		// The status, and v1's spec.version, are derived from spec.versions, whose own error names the cause.
 		derived := strings.HasPrefix(err.Field, "status") || !d.Beta && err.Field == "spec.version"
@@ -82,6 +83,24 @@ func (d *Definition) validate() field.ErrorList {
 	})
 	for _, err := range errs {
 		err.Field = string(d.writtenPath(finding.Path(err.Field)))
+	}
+	return errs
+}
+
+// validateDefinition works around a crash of the API server's, on selectable fields in a schema that is
+// not structural. The errors that it would have given for the schema are the cause.
+func validateDefinition(sent *apiextensions.CustomResourceDefinition) (errs field.ErrorList) {
+	crash := parallel.Guard(func() { errs = validation.ValidateCustomResourceDefinition(context.Background(), sent) })
+	if crash == nil {
+		return errs
+	}
+	sent = sent.DeepCopy()
+	sent.Spec.SelectableFields = nil
+	for i := range sent.Spec.Versions {
+		sent.Spec.Versions[i].SelectableFields = nil
+	}
+	if errs = validation.ValidateCustomResourceDefinition(context.Background(), sent); len(errs) == 0 {
+		panic(crash)
 	}
 	return errs
 }

@@ -44,6 +44,7 @@ func Describe(err *field.Error) string {
 	if _, rest, found := strings.Cut(short.Detail, " in body "); found {
 		short.Detail = rest
 	}
+	short.Detail = strings.TrimSuffix(short.Detail, " in ")
 	// A schema's type error gives the type found in place of the value.
 	if wanted, found, isMistyped := strings.Cut(short.Detail, ": "); isMistyped && strings.HasPrefix(wanted, "must be of type ") && slices.Contains(jsonTypes, found) {
 		return wanted + ", not " + strings.Trim(found, `"`)
@@ -61,6 +62,12 @@ func Describe(err *field.Error) string {
 		}
 	}
 	return short.ErrorBody()
+}
+
+// Enforces reports whether a release has the check behind an error. The API server of 1.34 does not hold
+// a CRD's defaults to the range of their format, though the libraries of 1.33 and 1.35 do.
+func Enforces(release Version, err *field.Error) bool {
+	return release != 34 || !strings.Contains(err.Field, ".default") || !strings.Contains(err.Detail, "value must be of type integer with format")
 }
 
 // BadText returns the offending value if it is a string.

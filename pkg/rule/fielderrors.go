@@ -31,6 +31,9 @@ func (p *Pass) refused(what string, source *manifest.Object, locate func(finding
 	var findings []*finding.Finding
 	reported := map[finding.Path]bool{}
 	for _, err := range errs {
+		if !kube.Enforces(p.Target.Release, err) {
+			continue
+		}
 		path := kube.FieldOf(err)
 		at := locate(path)
 		if text, isText := kube.BadText(err); isText {
