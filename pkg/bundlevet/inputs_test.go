@@ -123,6 +123,8 @@ func TestUnreadableFormsNameTheirCause(t *testing.T) {
 		"indented with a tab":         func(s string) string { return strings.Replace(s, "\n  ", "\n\t", 1) },
 		"empty first doc":             func(s string) string { return "# Licence\n---\n" + s },
 		"first document":              func(s string) string { return "\n---\n" + s },
+		"no-break space": func(s string) string { return strings.Replace(s, ": ", ":\u00a0", 1) },
+		"code fence": func(s string) string { return "```yaml\n" + s + "```\n" },
 		"template":                    func(s string) string { return s + "extra: {{ x }}\n" },
 		"key is null":                 func(s string) string { return s + "~: 1\n" },
 		"directive":                   func(s string) string { return "%YAML 1.1\n---\n" + s },

@@ -9,32 +9,32 @@ import (
 	"sync/atomic"
 )
 
-// Memory that may fill before the collector runs. Nearly all that a check allocates is soon garbage.
+// The most memory that may fill before the collector runs. Nearly all that a check allocates is soon garbage.
 const (
 	ForBundle  = 96 << 20
 	ForCatalog = 800 << 20
 )
 
-var allowed atomic.Int64
+var ceiling atomic.Int64
 
-// Allow collects only when memory reaches the given size, or half as much again as is in use if that is more.
+// Allow lets memory reach several times what is in use, up to the given size, before it is collected.
 // GOGC and GOMEMLIMIT take precedence.
 func Allow(bytes int64) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	debug.SetMemoryLimit(bytes)
-	if allowed.Swap(bytes) == 0 {
+	if ceiling.Swap(bytes) == 0 {
 		debug.SetGCPercent(-1)
-		afterNextCollection()
+		pace(struct{}{})
 	}
 }
 
-func afterNextCollection() {
-	runtime.AddCleanup(new(*byte), func(struct{}) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		debug.SetMemoryLimit(max(allowed.Load(), int64(live[0].Value.Uint64())*3/2))
-		afterNextCollection()
-	}, struct{}{})
+// pace sets when the next collection comes, and runs again after it.
+func pace(struct{}) {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := int64(sample[0].Value.Uint64())
+	// Past the ceiling the limit still has to rise, or the collector would never rest.
+	debug.SetMemoryLimit(max(ForBundle, min(6*live, ceiling.Load()), live*3/2))
+	runtime.AddCleanup(new(*byte), pace, struct{}{})
 }

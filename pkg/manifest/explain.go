@@ -98,6 +98,13 @@ func (d *Document) explainSyntax(cause string, line int) *Problem {
 		Line: d.Line + line - 1, Message: "invalid YAML: " + cause,
 		Remedy: "Check the indentation, quotes and brackets on this line and the ones above it.",
 	}
+	// The parser may notice only on the next line.
+	fakeSpace := 0
+	for near := max(line-1, 1); near <= line; near++ {
+		if suspect := bytes.TrimLeft(lines.text(near), " -"); bytes.Contains(suspect, []byte(":\u00a0")) || bytes.HasPrefix(suspect, []byte("\u00a0")) {
+			fakeSpace = near
+		}
+	}
 	indent := text[:len(text)-len(bytes.TrimLeft(text, " \t"))]
 	switch {
 	case bytes.ContainsRune(indent, '\t'):
@@ -106,6 +113,11 @@ func (d *Document) explainSyntax(cause string, line int) *Problem {
 	case bytes.HasPrefix(d.Source, []byte("%")):
 		problem.Line = d.Line
 		problem.Message, problem.Remedy = "Kubernetes' reader refuses a %YAML or %TAG directive", "Delete the directive."
+	case bytes.HasPrefix(text, []byte("```")):
+		problem.Message, problem.Remedy = "invalid YAML: the line is a Markdown code fence", "Delete the ``` lines."
+	case fakeSpace > 0:
+		problem.Line = d.Line + fakeSpace - 1
+		problem.Message, problem.Remedy = "invalid YAML: the line has a no-break space, which is not white space to YAML", "Replace it with an ordinary space."
 	case bytes.Contains(text, []byte("{{")):
 		problem.Message = fmt.Sprintf("the line holds a {{ }} template placeholder (%s)", cause)
 		problem.Remedy = "Render the template first, or quote the value."

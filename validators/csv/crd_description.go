@@ -16,7 +16,7 @@ func init() {
 		Impact:  finding.Publish,
 		Summary: "An owned or required CRD has no description.",
 		Why:     "Catalogs and the console show the description beside each API.",
-		Remedy:  "Add a description to the entry. In an operator-sdk project it comes from the comment above the Go type.",
+		Remedy:  "Add a description to the entry. In an operator-sdk project it comes from the comment above the Go type, or from the CSV in config/manifests/bases.",
 		Check: rule.OnDescription(func(p *rule.Pass, csv *bundle.CSV) {
 			checkDescriptions(p, csv, "owned", bundle.OwnedCRDsField, csv.Spec.CustomResourceDefinitions.Owned)
 			checkDescriptions(p, csv, "required", bundle.RequiredCRDsField, csv.Spec.CustomResourceDefinitions.Required)

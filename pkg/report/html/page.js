@@ -71,6 +71,7 @@ function render() {
   showMore();
 }
 
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const brokenEdges = (input) => (input.edges ?? []).filter((edge) => edge.broken).length;
 
 function renderTotals(inputs) {
@@ -78,7 +79,7 @@ function renderTotals(inputs) {
   const judged = inputs.filter((input) => input.olmV1);
   const total = (className, value, label) => element("div", "total " + className, element("b", "", value), label);
   byId("totals").replaceChildren(
-    total("", number(inputs.length), `inputs in ${number(new Set(inputs.map((input) => input.package)).size)} packages`),
+    total("", number(inputs.length), `inputs in ${counted(new Set(inputs.map((input) => input.package)).size, "package")}`),
     total("error", number(errors.length), `errors in ${number(new Set(errors.map((found) => found.input)).size)} inputs`),
     total("warning", number(matching.length - errors.length), "warnings"),
     total("error", number(inputs.reduce((sum, input) => sum + brokenEdges(input), 0)), "broken upgrade edges"),
@@ -116,7 +117,7 @@ function renderKubernetes(inputs) {
     const percent = Math.floor((100 * count) / Math.max(ranges.length, 1));
     const bar = element("i");
     bar.style.height = `${percent * 0.75}%`;
-    const column = element("div", "", element("span", "", `${percent}%`), bar, element("span", "", `1.${release}`));
+    const column = element("div", "", element("span", "", percent), bar, element("span", "", `.${release}`));
     column.title = `Kubernetes 1.${release}: ${count} of ${ranges.length}`;
     columns.push(column);
   }
@@ -129,6 +130,9 @@ function renderUpgrades(chosen) {
   if (chosen) {
     byId("graph-note").textContent = "Oldest on the left. Solid arcs replace, dashed ones skip, and red ones are broken. Of a skip range, the nearest and the broken edges are drawn. A ring marks a channel's head.";
     byId("graph").replaceChildren(graphOf(data.inputs.filter((input) => input.package === chosen && input.kind === "bundle")));
+    // A long history scrolls, and what matters is the last broken edge, or else the newest end.
+    const edge = [...byId("graph").querySelectorAll("path.broken")].at(-1);
+    byId("graph").scrollLeft = edge ? edge.getBBox().x - byId("graph").clientWidth / 2 : byId("graph").scrollWidth;
     return;
   }
   const broken = new Map();
