@@ -138,7 +138,7 @@ func (b *batch) parsePlain(jobs int) map[*task]*bundle.Bundle {
 func (b *batch) check(ctx context.Context, t *task) (err error) {
 	s := t.session
 	if t.err != nil || ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // The task and the context each report their own.
 	}
 	if inPackage(t) {
 		return checkInPackage(ctx, t)

@@ -49,9 +49,17 @@ type Definition struct {
 	// unconvertible is set if the definition has no internal form.
 	unconvertible error
 	errors        func() field.ErrorList
-	validators    parallel.Memo[string, *validator]
-	needs         parallel.Memo[int, []Need]
+	*compiled
 }
+
+// compiled is what is built from a spec on demand. Releases mostly differ only in metadata and descriptions,
+// and so can share it.
+type compiled struct {
+	validators parallel.Memo[string, *validator]
+	needs      parallel.Memo[int, []Need]
+}
+
+var compiledSpecs = parallel.Recent[manifest.Digest, *compiled]{Budget: 200}
 
 type definitionKey struct{ keys manifest.Case }
 
@@ -87,6 +95,9 @@ func newDefinition(resource *manifest.Resource, keys manifest.Case) *Definition 
 			outlined.fill(version.Schema.OpenAPIV3Schema, d.sets)
 		}
 	}
+	if d.compiled = new(compiled); !d.Beta && len(d.Mismatches) == 0 {
+		d.compiled = compiledSpecs.Get(d.specDigest, 1, func() *compiled { return new(compiled) })
+	}
 	d.Spec = &d.stored.Spec
 	d.stored.Namespace, d.stored.Generation = "", 1
 	d.stored.Status = apiextensions.CustomResourceDefinitionStatus{}
@@ -110,7 +121,7 @@ func decodeOutlined[T any](d *Definition, outlined *outline, resource *manifest.
 
 // Trusted returns a definition with one version, for a schema that is known to be sound.
 func Trusted(version string, openAPI *Schema) *Definition {
-	d := &Definition{errors: func() field.ErrorList { return nil }, stored: &apiextensions.CustomResourceDefinition{
+	d := &Definition{compiled: new(compiled), errors: func() field.ErrorList { return nil }, stored: &apiextensions.CustomResourceDefinition{
 		Spec: apiextensions.CustomResourceDefinitionSpec{
 			Versions:   []apiextensions.CustomResourceDefinitionVersion{{Name: version, Served: true, Storage: true}},
 			Validation: &apiextensions.CustomResourceValidation{OpenAPIV3Schema: openAPI},

@@ -40,6 +40,8 @@ func addSeeds(f *testing.F) {
 		"  a: {\n  properties:\n    b: 1\n  }\n",
 		"  properties:\n      a: 1\n    b: 2\n",
 		"  properties:\n    a: 1\n  properties:\n    b: 2\n",
+		"  description: \"a\n    env:\n     b\"\n  alm-examples: '[\n  ]'\n",
+		"  description: a\n    b\n\n  alm-examples: c\n  d: 1\n",
 		"  <<:\n    env:\n    - a\n  description: |\n    env:\n     x\n",
 	} {
 		f.Add([]byte("openAPIV3Schema:\n" + text))

@@ -33,25 +33,19 @@ type passage struct {
 }
 
 // passageKey returns the key of a line that starts a passage: one that is long, and seldom changes.
-func passageKey(content []byte, indent int) string {
+func passageKey(content []byte, indent int) (key string, isText bool) {
 	switch string(content) {
-	case "properties:\n", "customresourcedefinitions:\n", "specDescriptors:\n", "statusDescriptors:\n", "icon:\n",
-		"clusterPermissions:\n", "permissions:\n", "webhookdefinitions:\n", "relatedImages:\n", "env:\n", "alm-examples: |-\n", "alm-examples: |\n":
-	case "description: |\n", "description: |-\n", "description: >\n", "description: >-\n":
-		// Only the CSV's own is long.
-		if indent > 2 {
-			return ""
-		}
-	default:
-		return ""
+	case "properties:\n", "customresourcedefinitions:\n", "specDescriptors:\n", "statusDescriptors:\n", "icon:\n", "installModes:\n",
+		"clusterPermissions:\n", "permissions:\n", "webhookdefinitions:\n", "relatedImages:\n", "env:\n", "affinity:\n", "volumes:\n":
+		return string(content[:len(content)-len(":\n")]), false
 	}
-	return string(content[:bytes.IndexByte(content, ':')])
-}
-
-// startsText reports whether a line ends in the header of a block scalar, where nothing is a key.
-func startsText(content []byte) bool {
-	header := bytes.TrimRight(content, "\n+-")
-	return bytes.HasSuffix(header, []byte(": |")) || bytes.HasSuffix(header, []byte(": >"))
+	// Of the descriptions, only the CSV's own is long.
+	if indent <= 2 && bytes.HasPrefix(content, []byte("description: ")) || indent <= 4 && bytes.HasPrefix(content, []byte("alm-examples: ")) {
+		return string(content[:bytes.IndexByte(content, ':')]), true
+	}
+	// Nothing is a key in a block scalar.
+	header := bytes.TrimSuffix(bytes.TrimSuffix(content, []byte("\n")), []byte("-"))
+	return "", bytes.HasSuffix(header, []byte(": |")) || bytes.HasSuffix(header, []byte(": >"))
 }
 
 // markerPrefix is random, so that no file can hold a marker of its own.
@@ -72,56 +66,66 @@ func mayCut(source []byte) bool {
 
 // cut returns the document as a passage, or nil if a tab makes its indentation uncertain.
 func cut(source []byte) *passage {
-	open, number := []*passage{{}}, 0
-	closeFrom := func(indent int) {
-		for len(open) > 1 && open[len(open)-1].indent >= indent {
-			open[len(open)-2].take(open[len(open)-1], number)
-			open = open[:len(open)-1]
-		}
-	}
-	// Lines indented further than this are inside a block scalar.
+	c := cutter{open: []*passage{{}}, starts: []int{0}}
+	// Lines indented further than this are inside a scalar.
 	textBelow := math.MaxInt
 	for line := range bytes.Lines(source) {
-		indent := 0
-		for indent+8 < len(line) && string(line[indent:indent+8]) == "        " {
-			indent += 8
-		}
-		for indent < len(line) && line[indent] == ' ' {
-			indent++
-		}
+		indent := indentOf(line)
 		if content := line[indent:]; len(content) > 0 && content[0] != '\n' && indent <= textBelow {
 			switch {
 			case content[0] == '\t':
 				return nil
 			case bytes.HasPrefix(content, []byte("- ")) || string(content) == "-\n":
 				// A list may be indented no further than its key.
-				closeFrom(indent + 1)
+				c.closeFrom(indent + 1)
 			default:
-				closeFrom(indent)
+				c.closeFrom(indent)
 			}
-			if key := passageKey(content, indent); key != "" {
-				open = append(open, &passage{key: key, indent: indent, line: number, text: make([]byte, 0, 1024)})
+			key, isText := passageKey(content, indent)
+			if key != "" {
+				c.open, c.starts = append(c.open, &passage{key: key, indent: indent, line: c.line}), append(c.starts, len(c.text))
 			}
-			if textBelow = math.MaxInt; startsText(content) {
+			if textBelow = math.MaxInt; isText {
 				textBelow = indent
 			}
 		}
-		current := open[len(open)-1]
-		current.text = append(current.text, line[min(indent, current.indent):]...)
-		number++
+		c.text = append(c.text, line[min(indent, c.open[len(c.open)-1].indent):]...)
+		c.line++
 	}
-	closeFrom(0)
-	return open[0]
+	c.closeFrom(0)
+	c.open[0].text = c.text
+	return c.open[0]
 }
 
-// take puts the key and marker of an inner passage, which ends before line end, in the text.
-func (p *passage) take(inner *passage, end int) {
-	digest := sha256.Sum256(inner.text)
-	inner.marker, inner.lines = markerPrefix()+hex.EncodeToString(digest[:16]), end-inner.line-1
-	margin := strings.Repeat(" ", inner.indent-p.indent)
-	// A list item is an error in a flow map, where indentation means nothing.
-	p.text = append(p.text, margin+inner.key+":\n"+margin+" - "+inner.marker+"\n"...)
-	p.inner = append(p.inner, inner)
+func indentOf(line []byte) (indent int) {
+	for indent+8 < len(line) && string(line[indent:indent+8]) == "        " {
+		indent += 8
+	}
+	for indent < len(line) && line[indent] == ' ' {
+		indent++
+	}
+	return indent
+}
+
+// cutter holds the passages that a line is in, outermost first. Their texts so far lie end to end.
+type cutter struct {
+	open   []*passage
+	starts []int
+	text   []byte
+	line   int
+}
+
+// closeFrom ends each passage whose key is indented at least so far, and leaves its key and marker in its place.
+func (c *cutter) closeFrom(indent int) {
+	for last := len(c.open) - 1; last > 0 && c.open[last].indent >= indent; last-- {
+		outer, inner, start := c.open[last-1], c.open[last], c.starts[last]
+		digest := sha256.Sum256(c.text[start:])
+		inner.text, inner.marker, inner.lines = bytes.Clone(c.text[start:]), markerPrefix()+hex.EncodeToString(digest[:16]), c.line-inner.line-1
+		margin := strings.Repeat(" ", inner.indent-outer.indent)
+		// A list item is an error in a flow map, where indentation means nothing.
+		c.text = append(c.text[:start], margin+inner.key+":\n"+margin+" - "+inner.marker+"\n"...)
+		outer.inner, c.open, c.starts = append(outer.inner, inner), c.open[:last], c.starts[:last]
+	}
 }
 
 // appendJSON appends the passage's value, and reports whether every cut was confirmed.

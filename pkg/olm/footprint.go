@@ -71,7 +71,7 @@ func FootprintOf(b *bundle.Bundle, version Version) *Footprint {
 			continue
 		}
 		for version, resource := range example.CRD.AsServed(example.GroupVersionKind().Version, example.Stored) {
-			stored := StoredExample{CRD: example.CRD.Name, Version: version, Name: example.Object.Name, Resource: resource}
+			stored := StoredExample{CRD: example.CRD.Name, Version: version, Name: example.Name, Resource: resource}
 			footprint.Examples = append(footprint.Examples, remnant(stored, example.At("")))
 		}
 	}

@@ -47,12 +47,12 @@ type renderer struct {
 	version Version
 }
 
-func (r *renderer) emit(value kube.Object, gvk schema.GroupVersionKind, origin Origin, places ...place) *Object {
+func (r *renderer) emit(value kube.Object, gvk schema.GroupVersionKind, origin Origin, places ...place) {
 	value.GetObjectKind().SetGroupVersionKind(gvk)
 	if !kube.ClusterScoped(gvk.Kind) {
 		value.SetNamespace(Namespace)
 	}
-	return r.add(&Object{Value: value, GVK: gvk, Origin: origin, Source: r.csv.Object, places: places})
+	r.add(&Object{Value: value, GVK: gvk, Origin: origin, Source: r.csv.Object, places: places})
 }
 
 func (r *renderer) permissions() {

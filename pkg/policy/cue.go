@@ -152,7 +152,7 @@ func (c *cuePolicy) unify(objects []*olm.Object) ([]violation, error) {
 		if err != nil {
 			return nil, err
 		}
-		unified := policy.Unify(policy.Context().Encode(data))
+		unified := policy.Unify(cuecontext.New().Encode(data))
 		for _, place := range places {
 			violations = append(violations, violationsIn(unified.LookupPath(place.path).Validate(cue.Concrete(true), cue.All()), place)...)
 		}

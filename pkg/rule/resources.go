@@ -11,13 +11,13 @@ import (
 // RefusedResource reports why the API server refuses a custom resource whose CRD is known.
 func (p *Pass) RefusedResource(admission bundle.Admission) {
 	version := admission.GroupVersionKind().Version
-	what := strings.TrimSpace(admission.Object.Kind + " " + admission.Object.Name)
+	what := strings.TrimSpace(admission.Kind + " " + admission.Name)
 	switch {
 	case !admission.CRD.Serves(version):
 		p.Reportf(admission.At("apiVersion"), "the API server refuses %s: its CRD does not serve version %q", what, version).
 			Helpf("Use a version that %s serves.", admission.CRD.Name)
 	case admission.Unjudged != "":
-		p.Skipf("%s is not checked: %s", admission.Object.Kind, admission.Unjudged)
+		p.Skipf("%s is not checked: %s", admission.Kind, admission.Unjudged)
 	default:
 		p.RefusedManifest(what, admission.Object, admission.Errors)
 	}
@@ -30,7 +30,7 @@ func (p *Pass) UnknownFields(admission bundle.Admission) []*finding.Finding {
 		at := admission.At(unknown)
 		at.OnKey = true
 		hint := words.Hint(unknown.Last(), admission.CRD.FieldsBeside(admission.GroupVersionKind().Version, unknown))
-		findings = append(findings, p.Reportf(at, "%s has no field %s%s", admission.Object.Kind, unknown, hint))
+		findings = append(findings, p.Reportf(at, "%s has no field %s%s", admission.Kind, unknown, hint))
 	}
 	return findings
 }

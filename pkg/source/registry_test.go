@@ -195,7 +195,7 @@ func TestHostileEntriesAreRefused(t *testing.T) {
 	for want, header := range map[string]*tar.Header{
 		"leads out":          {Name: "manifests/x.yaml", Typeflag: tar.TypeSymlink, Linkname: outside},
 		"leads out|outside":  {Name: "manifests/../../x.yaml", Typeflag: tar.TypeReg},
-		"16 MiB": {Name: "manifests/x.yaml", Typeflag: tar.TypeReg, Size: 17 << 20},
+		"16 MiB":             {Name: "manifests/x.yaml", Typeflag: tar.TypeReg, Size: 17 << 20},
 		"not a regular file": {Name: "manifests/x.yaml", Typeflag: tar.TypeFifo},
 	} {
 		image, err := fixture.Image(nil, func(writer *tar.Writer) error {

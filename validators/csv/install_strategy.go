@@ -18,7 +18,7 @@ func init() {
 		Remedy:  "Set spec.install.strategy to deployment, and list the operator under spec.install.spec.deployments.",
 		Check: rule.OnCSV(func(p *rule.Pass, csv *bundle.CSV) {
 			switch strategy := csv.Spec.InstallStrategy.StrategyName; {
-			case csv.Lookup("spec.install") == nil:
+			case strategy == "" && csv.Lookup("spec.install") == nil:
 				p.Reportf(csv.At("spec.install"), "the CSV has no spec.install; the file may have been cut short").As(ignoredByV1(p)).Explaining(csv.At("spec.install"))
 				return
 			case strategy == "":

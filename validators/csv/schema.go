@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/json"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -55,38 +57,52 @@ func checkSchema(p *rule.Pass, csv *bundle.CSV) {
 		return
 	}
 	// The metadata has a rule of its own.
-	novel := *csv.Spec
-	parts := []*atomic.Bool{
-		dropIfAccepted("descriptions", &novel.CustomResourceDefinitions),
-		dropIfAccepted("permissions", &novel.InstallStrategy.StrategySpec.Permissions),
-		dropIfAccepted("permissions", &novel.InstallStrategy.StrategySpec.ClusterPermissions),
-	}
-	spec, err := kuberuntime.DefaultUnstructuredConverter.ToUnstructured(&novel)
+	spec, err := kuberuntime.DefaultUnstructuredConverter.ToUnstructured(csv.Spec)
 	if err != nil {
 		p.Failf("encoding the CSV: %v", err)
 		return
 	}
-	verdict, err := definition.Admit(v1alpha1.GroupVersion, crd.Resource{"metadata": map[string]any{"name": "any"}, "spec": spec})
+	resource := crd.Resource{"metadata": map[string]any{"name": "any"}, "spec": spec}
+	// What the schema bears on seldom changes from one release to the next.
+	accepted := acceptedSpecs.Get(sha256.Sum256(appendDeclared(nil, definition.Schema(v1alpha1.GroupVersion), resource)), 1, func() *atomic.Bool { return new(atomic.Bool) })
+	if accepted.Load() {
+		return
+	}
+	verdict, err := definition.Admit(v1alpha1.GroupVersion, resource)
 	if err != nil {
 		p.Failf("validating the CSV: %v", err)
 		return
 	}
+	accepted.Store(len(verdict.Errors) == 0)
 	p.RefusedManifest("the CSV", csv.Object, verdict.Errors)
-	for _, accepted := range parts {
-		accepted.CompareAndSwap(false, len(verdict.Errors) == 0)
-	}
 }
 
-var acceptedParts = parallel.Recent[manifest.Digest, *atomic.Bool]{Budget: 10_000}
+var acceptedSpecs = parallel.Recent[manifest.Digest, *atomic.Bool]{Budget: 10_000}
 
-// dropIfAccepted empties an optional part of the spec that has passed in another CSV, as the long ones
-// mostly have in a catalog. It returns where to record that the part has passed.
-func dropIfAccepted[T any](name string, part *T) *atomic.Bool {
-	// The part was decoded from JSON, so it encodes.
-	encoded, _ := json.Marshal(part)
-	accepted := acceptedParts.Get(sha256.Sum256(append(encoded, name...)), 1, func() *atomic.Bool { return new(atomic.Bool) })
-	if accepted.Load() {
-		*part = *new(T)
+// appendDeclared appends an encoding of a value, less the fields that its schema does not declare.
+func appendDeclared(encoded []byte, schema *crd.Schema, value any) []byte {
+	switch value := value.(type) {
+	case map[string]any:
+		if schema.Type != "object" || schema.AdditionalProperties != nil {
+			break
+		}
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			if property, declared := schema.Properties[name]; declared {
+				encoded = appendDeclared(append(encoded, "{"+name...), &property, value[name])
+			}
+		}
+		return append(encoded, '}')
+	case []any:
+		// A set compares its items whole.
+		if schema.Items == nil || schema.XListType != nil && *schema.XListType == "set" {
+			break
+		}
+		for _, item := range value {
+			encoded = appendDeclared(append(encoded, '['), schema.Items.Schema, item)
+		}
+		return append(encoded, ']')
 	}
-	return accepted
+	// The value was made for JSON, so it encodes.
+	whole, _ := json.Marshal(value)
+	return append(encoded, whole...)
 }

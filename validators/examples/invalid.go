@@ -18,7 +18,7 @@ func init() {
 				if example.CRD != nil {
 					p.RefusedResource(example)
 				} else {
-					p.Skipf("the bundle has no CRD for the example of %s", example.Object.Kind)
+					p.Skipf("the bundle has no CRD for the example of %s", example.Kind)
 				}
 			}
 		}),
