@@ -36,8 +36,8 @@ func (a *packageAudit) checkGraph(all func() []*catalog.Package) {
 		for _, found := range result.Findings {
 			owner := cmp.Or(byFolder[path.Dir(path.Dir(found.File))], byBlob[documentOf(found.Location)])
 			checked := owner != nil && owner.result != nil && owner.onlyFrom == nil
-			// A fault in the graph concerns the whole package; an unmet dependency only its own bundle.
-			if scope == rule.CatalogScope && !checked {
+			// A fault in the graph concerns the whole package; an unmet dependency, or a review's objection, only its own bundle.
+			if !checked && (scope == rule.CatalogScope || owner != nil && path.Dir(found.Rule) == "publish") {
 				continue
 			}
 			stableField := a.locate(&found.Location, files, blobs)

@@ -190,12 +190,5 @@ func (d *Definition) PreservesUnknownFields() bool {
 	return d.Spec.PreserveUnknownFields != nil && *d.Spec.PreserveUnknownFields
 }
 
-// V1 returns a copy of the definition as a cluster would serve it.
-func (d *Definition) V1() (*apiextensionsv1.CustomResourceDefinition, error) {
-	served := &apiextensionsv1.CustomResourceDefinition{}
-	err := apiextensionsv1.Convert_apiextensions_CustomResourceDefinition_To_v1_CustomResourceDefinition(d.stored.DeepCopy(), served, nil)
-	return served, err
-}
-
 // Metadata returns the CRD's own metadata.
 func (d *Definition) Metadata() metav1.ObjectMeta { return d.stored.ObjectMeta }

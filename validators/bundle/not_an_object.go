@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -42,8 +43,11 @@ func checkObjects(p *rule.Pass, b *bundle.Bundle) {
 		if len(b.Manifests) == 1 {
 			at = b.Manifests[0].At()
 		}
-		p.Reportf(at, "the input holds no Kubernetes object, so there is nothing to check").
+		found := p.Reportf(at, "the input holds no Kubernetes object, so there is nothing to check").
 			Helpf("Give a bundle's folder, or YAML or JSON manifests. If a command produced this input, see whether it failed.")
+		if slices.ContainsFunc(b.Manifests, func(file *manifest.File) bool { return bytes.Contains(file.Data, []byte("olm.package")) }) {
+			found.Helpf("This looks like a file-based catalog; run `bundlevet audit` on it.")
+		}
 	}
 }
 
