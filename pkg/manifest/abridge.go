@@ -40,24 +40,3 @@ func (r *Resource) Abridged() *Resource {
 		APIVersion: r.APIVersion, Kind: r.Kind, Name: r.Name, Namespace: r.Namespace,
 	}
 }
-
-// ValueLength returns the length of the value that compact, well-formed JSON starts with.
-func ValueLength(value []byte) int {
-	depth := 0
-	for i := 0; i < len(value); i++ {
-		switch value[i] {
-		case '"':
-			i += quotedLength(value[i:]) - 1
-		case '{', '[':
-			depth++
-		case '}', ']', ',', ':':
-			if depth == 0 {
-				return i
-			}
-			if value[i] == '}' || value[i] == ']' {
-				depth--
-			}
-		}
-	}
-	return len(value)
-}

@@ -122,39 +122,3 @@ func (e *expansion) measure(node *yaml.Node) int {
 	}
 	return size
 }
-
-// tooDeep reports whether well-formed JSON nests past MaxDepth.
-func tooDeep(value []byte) bool {
-	depth := 0
-	for i := 0; i < len(value); i++ {
-		switch value[i] {
-		case '"':
-			i += quotedLength(value[i:]) - 1
-		case '{', '[':
-			if depth++; depth > MaxDepth {
-				return true
-			}
-		case '}', ']':
-			depth--
-		}
-	}
-	return false
-}
-
-// quotedLength returns the length of the double-quoted string that text starts with, quotes included.
-func quotedLength(text []byte) int {
-	for end := 1; ; end++ {
-		next := bytes.IndexByte(text[end:], '"')
-		if next < 0 {
-			return len(text)
-		}
-		end += next
-		backslashes := 0
-		for text[end-1-backslashes] == '\\' {
-			backslashes++
-		}
-		if backslashes%2 == 0 {
-			return end + 1
-		}
-	}
-}

@@ -80,9 +80,6 @@ func (r *Resource) GroupVersionKind() schema.GroupVersionKind {
 	return schema.FromAPIVersionAndKind(r.APIVersion, r.Kind)
 }
 
-// IsMap reports whether the value is a map, as every Kubernetes object is.
-func (r *Resource) IsMap() bool { return r.JSON[0] == '{' }
-
 // IsList reports whether the value is a List of objects, as kubectl prints one.
 func (r *Resource) IsList() bool {
 	if !strings.HasSuffix(r.Kind, "List") {
