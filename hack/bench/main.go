@@ -25,7 +25,7 @@ var (
 	ours    = flag.String("bundlevet", "bin/bundlevet", "the binary to time")
 	sdk     = flag.String("sdk", "operator-sdk", "the operator-sdk to compare with")
 	corpus  = flag.String("corpus", "", "a tree of bundles; by default, a generated one")
-	only    = flag.String("only", "bundles,catalog,features,scaling", "the tables to print")
+	only    = flag.String("only", "bundles,catalog,scaling,features", "the tables to print")
 	runs    = flag.Int("runs", 7, "how many runs each median is taken from")
 	samples = flag.Int("samples", 12, "how many median and how many large bundles to time")
 	seed    = flag.Uint64("seed", 1, "picks the bundles")

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,6 +65,11 @@ func (p process) once() sample {
 	var complaints bytes.Buffer
 	if command.Stderr = &complaints; p.stdin != "" {
 		command.Stdin = bytes.NewReader(get(os.ReadFile(p.stdin)))
+	}
+	if p.args[0] != *sdk {
+		// On Linux a child's peak starts at its parent's, so ours is lowered first.
+		debug.FreeOSMemory()
+		_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 	}
 	start := time.Now()
 	err := command.Run()

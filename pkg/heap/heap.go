@@ -35,6 +35,6 @@ func pace(struct{}) {
 	metrics.Read(sample)
 	live := int64(sample[0].Value.Uint64())
 	// Past the ceiling the limit still has to rise, or the collector would never rest.
-	debug.SetMemoryLimit(max(ForBundle, min(6*live, ceiling.Load()), live*3/2))
+	debug.SetMemoryLimit(max(ForBundle, min(6*live, ceiling.Load()), min(2*live, ForCatalog), live*3/2))
 	runtime.AddCleanup(new(*byte), pace, struct{}{})
 }

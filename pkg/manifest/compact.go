@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"bytes"
+	"strings"
 )
 
 // tooDeep reports whether well-formed JSON nests past MaxDepth.
@@ -59,4 +60,16 @@ func ValueLength(value []byte) int {
 		}
 	}
 	return len(value)
+}
+
+// hasKey reports whether compact JSON is a map with the key, in any case, without decoding its values.
+func hasKey(value []byte, key string) bool {
+	for len(value) > 2 && (value[0] == '{' || value[0] == ',') {
+		colon := 1 + quotedLength(value[1:])
+		if strings.EqualFold(string(value[2:colon-1]), key) {
+			return true
+		}
+		value = value[colon+1+ValueLength(value[colon+1:]):]
+	}
+	return false
 }

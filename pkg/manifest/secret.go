@@ -37,7 +37,7 @@ func NamesSecretKind(text []byte) bool {
 // IsSecret reports whether the resource is a Secret, or has a Secret's fields and no kind.
 func (r *Resource) IsSecret() bool {
 	return strings.EqualFold(r.Kind, "Secret") ||
-		r.Kind == "" && (r.Lookup("data") != nil || r.Lookup("stringData") != nil)
+		r.Kind == "" && (hasKey(r.JSON, "data") || hasKey(r.JSON, "stringData"))
 }
 
 // mayHoldSecret errs on the safe side for a document that could not be parsed.
