@@ -19,7 +19,7 @@ type Installation struct {
 
 type objectKey struct{ kind, namespace, name string }
 
-func (in *Installation) add(object *Object) *Object {
+func (in *Installation) add(object *Object) {
 	in.Objects = append(in.Objects, object)
 	key := objectKey{object.GVK.Kind, object.Value.GetNamespace(), object.Name()}
 	if in.byName[key] == nil {
@@ -32,7 +32,6 @@ func (in *Installation) add(object *Object) *Object {
 		in.pods.add(workload)
 		object.Workload = workload
 	}
-	return object
 }
 
 // Find returns an object of this installation or else of its context, or nil. In plain manifests, an
