@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/bundlevet/bundlevet/pkg/cache"
@@ -161,11 +160,15 @@ func (r *run) auditAll(packages []*catalog.Package) []finding.Result {
 		audits[i] = &packageAudit{run: r, pkg: packages[i]}
 		audits[i].guard(audits[i].checkBundles)
 	})
-	all := sync.OnceValue(func() []*catalog.Package {
-		parallel.For(r.Jobs, len(r.catalog.Packages), func(i int) { r.link(r.catalog.Packages[i], false) })
-		return r.catalog.Packages
-	})
-	parallel.For(r.Jobs, len(audits), func(i int) { audits[i].guard(func() { audits[i].checkGraph(all) }) })
+	var found parallel.Memo[string, []*catalog.Package]
+	lookUp := func(name string) []*catalog.Package {
+		return found.Get(name, func() []*catalog.Package {
+			named := slices.DeleteFunc(slices.Clone(r.catalog.Packages), func(each *catalog.Package) bool { return name != "" && each.Name != name })
+			parallel.For(r.Jobs, len(named), func(i int) { r.link(named[i], false) })
+			return named
+		})
+	}
+	parallel.For(r.Jobs, len(audits), func(i int) { audits[i].guard(func() { audits[i].checkGraph(lookUp) }) })
 	var results []finding.Result
 	for _, each := range audits {
 		results = append(results, each.finish()...)

@@ -16,7 +16,7 @@ import (
 )
 
 // checkGraph runs the package's own rules, and hands each finding to the bundle that it is in.
-func (a *packageAudit) checkGraph(all func() []*catalog.Package) {
+func (a *packageAudit) checkGraph(lookUp rule.LookUp) {
 	if a.run.ctx.Err() != nil {
 		return
 	}
@@ -31,7 +31,7 @@ func (a *packageAudit) checkGraph(all func() []*catalog.Package) {
 		}
 	}
 	for _, scope := range []rule.Scope{rule.PackageScope, rule.CatalogScope} {
-		result := a.run.Engine.CheckPackage(scope, a.pkg, all)
+		result := a.run.Engine.CheckPackage(scope, a.pkg, lookUp)
 		a.own.Skipped, a.own.Failures = append(a.own.Skipped, result.Skipped...), append(a.own.Failures, result.Failures...)
 		for _, found := range result.Findings {
 			owner := cmp.Or(byFolder[path.Dir(path.Dir(found.File))], byBlob[documentOf(found.Location)])

@@ -102,8 +102,8 @@ func releaseText(release kube.Version) string {
 }
 
 // CheckPackage runs the rules of one scope over a package. Its findings are not located yet.
-func (e *Engine) CheckPackage(scope rule.Scope, own *catalog.Package, all func() []*catalog.Package) finding.Result {
-	subject := &rule.Subject{Package: own, Catalog: all, Target: rule.Target{Release: e.Release, Given: e.Release != 0}, Profiles: e.Profiles, Enabled: e.Enabled}
+func (e *Engine) CheckPackage(scope rule.Scope, own *catalog.Package, lookUp rule.LookUp) finding.Result {
+	subject := &rule.Subject{Package: own, Catalog: lookUp, Target: rule.Target{Release: e.Release, Given: e.Release != 0}, Profiles: e.Profiles, Enabled: e.Enabled}
 	result := finding.Result{Kind: finding.KindPackage, Name: own.Name, Package: own.Name}
 	e.collect(&result, e.run(subject, scope, e.OLM, 1))
 	return result

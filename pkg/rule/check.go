@@ -154,7 +154,10 @@ func OnPackage(check func(*Pass, *catalog.Package)) Check {
 	return Check{scope: PackageScope, run: func(p *Pass) { check(p, p.Package) }}
 }
 
-// OnCatalog checks a package against the others. Calling for those reads each one's header.
-func OnCatalog(check func(p *Pass, own *catalog.Package, all func() []*catalog.Package)) Check {
+// LookUp returns the catalog's package of a name or, for "", all of them. It reads their bundles' headers.
+type LookUp func(name string) []*catalog.Package
+
+// OnCatalog checks a package against the others.
+func OnCatalog(check func(p *Pass, own *catalog.Package, lookUp LookUp)) Check {
 	return Check{scope: CatalogScope, run: func(p *Pass) { check(p, p.Package, p.Catalog) }}
 }

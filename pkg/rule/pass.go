@@ -41,7 +41,7 @@ type Subject struct {
 	// Package is set for a bundle too, along with Release, when the bundle is checked as part of one.
 	Package *catalog.Package
 	Release *catalog.Release
-	Catalog func() []*catalog.Package
+	Catalog LookUp
 
 	Target   Target
 	Profiles []Profile

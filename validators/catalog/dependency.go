@@ -19,7 +19,7 @@ func init() {
 	})
 }
 
-func checkDependencies(p *rule.Pass, own *catalog.Package, all func() []*catalog.Package) {
+func checkDependencies(p *rule.Pass, own *catalog.Package, lookUp rule.LookUp) {
 	// A package's versions mostly repeat the same few requirements.
 	met := map[catalog.Requirement]bool{}
 	for _, release := range own.Releases {
@@ -28,7 +28,8 @@ func checkDependencies(p *rule.Pass, own *catalog.Package, all func() []*catalog
 			at := release.Within(required.At)
 			required.At = finding.Location{}
 			if _, known := met[required]; !known {
-				met[required] = slices.ContainsFunc(all(), func(other *catalog.Package) bool { return other.Satisfies(required) })
+				met[required] = own.Satisfies(required) ||
+					slices.ContainsFunc(lookUp(required.Package), func(other *catalog.Package) bool { return other.Satisfies(required) })
 			}
 			// A malformed range has its own finding.
 			if met[required] || reported[required] || required.Package != "" && catalog.RangeFault(required.Range) != "" {
