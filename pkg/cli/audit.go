@@ -3,10 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/bundlevet/bundlevet/pkg/heap"
-
 	"github.com/bundlevet/bundlevet/pkg/audit"
 	"github.com/bundlevet/bundlevet/pkg/bundlevet"
+	"github.com/bundlevet/bundlevet/pkg/heap"
 )
 
 func (p *program) auditCommand() *cobra.Command {

@@ -3,9 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/bundlevet/bundlevet/pkg/heap"
-
 	"github.com/bundlevet/bundlevet/pkg/bundlevet"
+	"github.com/bundlevet/bundlevet/pkg/heap"
 )
 
 func (p *program) checkCommand() *cobra.Command {

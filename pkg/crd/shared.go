@@ -63,9 +63,9 @@ func outlineOf(definition []byte, spec int) *outline {
 func (o *outline) addSchema(schema []byte) {
 	o.addMap(schema, func(keyword string, value []byte) {
 		switch keyword {
-		case `"properties"`:
+		case "properties":
 			o.addSet(value)
-		case `"items"`, `"additionalProperties"`:
+		case "items", "additionalProperties":
 			o.addSchema(value)
 		default:
 			o.json = append(o.json, value...)
@@ -74,15 +74,17 @@ func (o *outline) addSchema(schema []byte) {
 }
 
 // addMap copies a map's keys, and leaves its values to add. Anything else is copied as it is.
-func (o *outline) addMap(value []byte, add func(quotedKey string, value []byte)) {
-	for len(value) > 2 && (value[0] == '{' || value[0] == ',') {
-		colon := 1 + manifest.ValueLength(value[1:])
-		end := colon + 1 + manifest.ValueLength(value[colon+1:])
-		o.json = append(o.json, value[:colon+1]...)
-		add(string(value[1:colon]), value[colon+1:end])
-		value = value[end:]
+func (o *outline) addMap(value []byte, add func(key string, value []byte)) {
+	if value[0] != '{' || len(value) == 2 {
+		o.json = append(o.json, value...)
+		return
 	}
-	o.json = append(o.json, value...)
+	separator := "{"
+	for key, entry := range manifest.Entries(value) {
+		o.json, separator = append(o.json, separator+`"`+key+`":`...), ","
+		add(key, entry)
+	}
+	o.json = append(o.json, '}')
 }
 
 func (o *outline) addSet(value []byte) {

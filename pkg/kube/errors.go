@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/kubernetes/pkg/apis/core"
-
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/kubernetes/pkg/apis/core"
 
 	"github.com/bundlevet/bundlevet/pkg/finding"
 )

@@ -62,21 +62,18 @@ func (p *passage) appendJSON(value []byte) ([]byte, bool) {
 
 // ownJSON returns the value with markers in it, or nil.
 func (p *passage) ownJSON() []byte {
-	text, start, isDocument := p.text, `{"`+p.key+`":`, p.key == ""
-	convert := func() []byte {
-		value, _ := kubeyaml.YAMLToJSONStrict(text)
-		if isDocument {
-			return value
-		}
-		if !bytes.HasPrefix(value, []byte(start)) {
+	if p.key == "" {
+		value, _ := kubeyaml.YAMLToJSONStrict(p.text)
+		return value
+	}
+	return parsedPassages.Get(p.marker, len(p.text)+256, func() []byte {
+		keyed, _ := kubeyaml.YAMLToJSONStrict(p.text)
+		value, confirmed := bytes.CutPrefix(keyed, []byte(`{"`+p.key+`":`))
+		if !confirmed {
 			return nil
 		}
-		return value[len(start) : len(value)-1]
-	}
-	if isDocument {
-		return convert()
-	}
-	return parsedPassages.Get(p.marker, len(text)+256, convert)
+		return value[:len(value)-1]
+	})
 }
 
 // tree returns the passage's nodes, at their places in the document. It adds each marker's node to closed.
